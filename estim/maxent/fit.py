@@ -14,7 +14,7 @@ from estim.inputs.names import Named
 from estim.inputs.numbers import Array
 from estim.maxent.equations import log_softmax
 from estim.maxent.explanation import Explanation
-from estim.maxent.losses import times
+from estim.maxent.matrices import times
 from estim.maxent.solvers import NEWTON_ITERATIONS, SMALL, Problem, by_newton, by_scaling
 
 

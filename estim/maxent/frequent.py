@@ -1,14 +1,14 @@
 """The most frequent features of a text, solved for exactly inside conjugate gradients."""
 
+from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from estim.inputs.numbers import Array
-from estim.maxent.losses import Rows, times
-
-SIZE = 64  # the cost of a step grows with its square
+from estim.maxent.losses import Logistic, Rows
+from estim.maxent.matrices import times
 
 
 class Frequent:
@@ -19,45 +19,44 @@ class Frequent:
     """
 
     def __init__(self, rows: Rows, prior: Array) -> None:
-        self.size = size = min(len(prior), SIZE)
-        self._prior, self._map = np.diag(prior[:size, 0]), rows.map
-
-        def split(block: Any) -> tuple[Any, Array, Any, Any]:
-            rest = block.B[:, size:]
-            return block, block.B[:, :size].toarray(order="F"), rest, rest.T
-
-        self._parts = self._map(split, rows.blocks)
+        self.size = rows.blocks[0].B.first.shape[1]
+        self._rows, self._prior = rows, np.diag(prior[: self.size, 0])
 
     def invert(self) -> None:
         """Invert their corner of the Hessian, at the point that the rows have accepted."""
 
-        def share(part: Any) -> Array:
-            block, first, *_ = part
-            scaled = first * np.sqrt(block.variance)
+        def share(block: Logistic) -> Array:
+            scaled = block.B.first * np.sqrt(block.variance)
             return np.dot(scaled.T, scaled)
 
-        corner = sum(self._map(share, self._parts), self._prior)
+        corner = sum(self._rows.map(share, self._rows.blocks), self._prior)
         # The margin covers the rounding of single precision, and a bias that has no curvature.
         self._inverse = np.linalg.inv(corner + np.diag(1e-6 * corner.diagonal() + 1e-30))
 
-    def hessian_product(self, v: Array, target: Array | float = 0) -> Array:
-        """Set the first entries of v so that those of H v are `target`, and then return H v less
-        the prior's share."""
+    def begin(self, step: Array, target: Array) -> Array:
+        """Set the first entries of `step`, which is 0, so that those of H step are `target`.
+        Return H step less the prior's share."""
+        head = step[: self.size]
+        head[:] = self._inverse @ target
+        return self._product(head, [0] * len(self._rows.blocks), target)
+
+    def hessian_product(self, v: Array) -> Array:
+        """Set the first entries of v so that those of H v are 0. Return H v less the prior's
+        share."""
         head, tail = v[: self.size], v[self.size :]
 
-        def forward(part: Any) -> tuple[Array, Any]:
-            block, first, rest, _ = part
-            u = block.bend(rest @ tail)
-            return times(first.T, u), (part, u)
+        def forward(block: Logistic) -> tuple[Array, Array]:
+            u = block.bend(block.B.rest @ tail)
+            return u, times(block.Bt.first, u)
 
-        def back(begun: Any) -> Array:
-            (block, first, _, rest_t), u = begun
-            return rest_t @ (u + block.bend(times(first, head)))
+        from_tail, reached = zip(*self._rows.map(forward, self._rows.blocks), strict=True)
+        head[:] = -(self._inverse @ sum(reached))
+        return self._product(head, from_tail, 0)
 
-        reached: Any = [np.zeros_like(head)]
-        begun: Any = [(part, 0) for part in self._parts]
-        if tail.any():  # it is 0 at the start of a solve
-            reached, begun = zip(*self._map(forward, self._parts), strict=True)
-        head[:] = self._inverse @ (target - sum(reached))
-        first_rows = target - self._prior @ head
-        return np.vstack([first_rows, reduce(np.add, self._map(back, begun))], dtype=v.dtype)
+    def _product(self, head: Array, from_tail: Sequence[Any], target: Array | float) -> Array:
+        def back(begun: tuple[Logistic, Any]) -> Array:
+            block, u = begun
+            return block.Bt.rest @ (u + block.bend(times(block.B.first, head)))
+
+        shares = self._rows.map(back, list(zip(self._rows.blocks, from_tail, strict=True)))
+        return np.vstack([target - self._prior @ head, reduce(np.add, shares)], dtype=head.dtype)

@@ -8,18 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from estim.inputs.columns import Matrix
 from estim.inputs.numbers import Array
-from estim.maxent.design import Design, like
+from estim.maxent.design import Design
+from estim.maxent.matrices import changed, dot, times
 from estim.maxent.threads import Mapper
 
 BLOCK_SIZE = 2**20  # dense entries that stay in the cache between A v and Aᵀ u
-
-
-def dot(a: Array, b: Array) -> float:
-    """Σ a b, whatever the two layouts."""
-    order: Any = "F" if a.flags.f_contiguous else "C"
-    return float(a.ravel(order) @ b.ravel(order))
 
 
 class Block(ABC):
@@ -37,10 +31,9 @@ class Block(ABC):
     def __init__(self, design: Design, rows: slice, y: Any, weight: Array, n_scores: int) -> None:
         self.y, self.weight, self.dtype = y[rows], weight[rows, None], design.dtype
         self.A = A = design.part(rows)
-        values = (A if isinstance(A, np.ndarray) else A.data).astype(self.dtype, copy=False)
-        self.B = like(A, values)
+        self.B = changed(A, lambda values: values.astype(self.dtype, copy=False))
         self.At, self.Bt = A.T, self.B.T
-        self.squares_t = like(A, values**2).T if design.squares is None else None
+        self.squares_t = changed(self.B, np.square).T if design.squares is None else None
         self.private = None if design.private is None else design.private[rows, None]
         zeros = np.zeros((len(self.y), n_scores), order="F")
         self.scores = self.direction = self.pull = self.pull_direction = zeros
@@ -242,12 +235,3 @@ class Rows:
 
     def _each(self, method: str, *arguments: Any) -> list[Any]:
         return self.map(methodcaller(method, *arguments), self.blocks)
-
-
-def times(A: Matrix, columns: Array) -> Array:
-    """A @ columns in the precision of A, by the quickest route."""
-    columns = columns.astype(A.dtype, copy=False)
-    if not isinstance(A, np.ndarray):
-        return A @ columns
-    # `@` keeps the GIL when its result is small, and `dot` copies a matrix that has gaps.
-    return (np.dot(columns.T, A.T) if A.flags.forc else columns.T @ A.T).T

@@ -6,7 +6,8 @@ from estim.inputs.examples import TrainingSet
 from estim.inputs.numbers import Array
 from estim.maxent.design import design
 from estim.maxent.frequent import Frequent
-from estim.maxent.losses import Rows, dot
+from estim.maxent.losses import Rows
+from estim.maxent.matrices import dot
 from estim.maxent.threads import Mapper
 
 MAX_PRODUCTS = 250  # in one step
@@ -27,18 +28,21 @@ class Newton:
         n_scores, spread = (1, 2) if len(data.classes) == 2 else (len(data.classes), 1)
         self._unit = float(data.weight.mean())
         precision = 1 / (prior_var * spread * self._unit) if prior_var else 0
-        self._design = design(data.X, precision, intercept, quick)
+        self._design = design(data.X, precision, intercept, quick, n_scores == 1)
         self.is_quick = self._design.dtype == np.float32
         self.rows = Rows(self._design, data.y, data.weight / self._unit, n_scores, map_)
         self._prior = prior = self._design.precision[:, None]
         # The bias has no prior to bound its curvature, so it borrows the weakest of the weights'.
         self._weakest = np.partition(prior, 1, axis=0)[1] if intercept and len(prior) > 1 else 0
+        self._borrowers = np.flatnonzero(prior < self._weakest)
         # The longer the rows of a sparse matrix, the more its diagonal overstates the curvature.
         A = self._design.X
         self._trust = 1 if isinstance(A, np.ndarray) else min(1, 3 * A.shape[0] / max(A.nnz, 1))
-        is_text = n_scores == 1 and self._design.private is not None
-        self._frequent = Frequent(self.rows, prior) if is_text else None
+        self._frequent = Frequent(self.rows, prior) if self._design.is_split else None
         self._u = np.zeros((len(prior), n_scores))
+        self._floor = 1e-15 if self.is_quick else 1e-100  # a curvature that can be inverted
+        self._prior_in_products = prior.astype(self._design.dtype)
+        self._to_gap = np.tile(1 / (self._prior_in_products + self._floor), n_scores)
         self.decrease, self.was_fine = np.inf, False
         self._arrive(self.rows.try_step(0)[0])
 
@@ -71,25 +75,23 @@ class Newton:
         self._diagonal, gradient, gap = self.rows.accept()
         self._value, self._gradient = value, gradient + self._prior * self._u
         # The curvature is nowhere below the prior's, so the gap is at most ½ Σ g² / precision.
-        least = np.maximum(self._prior, np.minimum(self._weakest, self._diagonal / 100))
-        self._to_gap = 1 / (least + 1e-100)
+        k = self._borrowers
+        least = np.maximum(self._prior[k], np.minimum(self._weakest, self._diagonal[k] / 100))
+        self._to_gap[k] = 1 / (least + self._floor)
         self.gap = self._unit * (gap + dot(self._gradient, self._gradient * self._to_gap) / 2)
 
     def _solve(self, shrink: float, enough: float) -> Array:
         """Preconditioned conjugate gradients. They stop when the residual has shrunk by the factor
         `shrink`, or the gap that it implies is down to `enough`."""
-        dtype, size = self._diagonal.dtype, float(np.abs(self._gradient).max(initial=0)) or 1
-        inverse = 1 / (self._trust * self._diagonal + self._prior + 1e-100)
-        largest = 1e15 if self.is_quick else np.inf  # single precision must not overflow
-        inverse, to_gap, prior, residual = (
-            np.ascontiguousarray(np.minimum(table, largest), dtype)
-            for table in (inverse, self._to_gap, self._prior, self._gradient / -size)
-        )
+        size, prior = float(np.abs(self._gradient).max(initial=0)) or 1, self._prior_in_products
+        inverse = 1 / (self._trust * self._diagonal + prior + self._floor)
+        inverse = np.ascontiguousarray(inverse, prior.dtype)
+        residual = np.ascontiguousarray(self._gradient / -size, prior.dtype)
         step, hessian_product = np.zeros_like(residual), self.rows.hessian_product
         if frequent := self._frequent:
             frequent.invert()
             hessian_product, inverse[: frequent.size] = frequent.hessian_product, 0
-            residual -= hessian_product(step, residual[: frequent.size]) + prior * step
+            residual -= frequent.begin(step, residual[: frequent.size]) + prior * step
         direction = _centred(inverse * residual)
         miss = dot(residual, direction)
         small_miss = shrink**2 * miss
@@ -105,7 +107,7 @@ class Newton:
             miss, previous = dot(residual, preconditioned), miss
             if miss <= small_miss:
                 break
-            if may_finish and dot(residual, residual * to_gap) * size**2 / 2 <= enough:
+            if may_finish and dot(residual, residual * self._to_gap) * size**2 / 2 <= enough:
                 break
             direction *= miss / previous
             direction += preconditioned

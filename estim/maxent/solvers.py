@@ -11,8 +11,8 @@ import numpy as np
 from estim.inputs import examples
 from estim.inputs.examples import TrainingSet
 from estim.inputs.numbers import Array
-from estim.maxent.design import like
 from estim.maxent.features import Crossed
+from estim.maxent.matrices import changed
 from estim.maxent.newton import Newton
 from estim.maxent.scaling import iterative_scaling
 from estim.maxent.threads import Mapper, threads
@@ -135,7 +135,7 @@ def _merged(X: Any) -> tuple[Any, Any, Any]:
     projections = X.T @ np.random.default_rng(0).random(2 * X.shape[0]).view(complex)
     _, first, group, copies = np.unique_all(projections)
     A = X[:, first]
-    return like(A, A.data * copies[A.indices]), group, copies
+    return changed(A, lambda values: values * copies[A.indices]), group, copies
 
 
 def _with_ones(X: Any) -> Any:

@@ -8,8 +8,10 @@ from scipy.special import softmax
 
 from estim.inputs.examples import training_set
 from estim.maxent.design import Design, design
-from estim.maxent.frequent import SIZE, Frequent
+from estim.maxent.design.sparse import FREQUENT
+from estim.maxent.frequent import Frequent
 from estim.maxent.losses import Rows
+from estim.maxent.matrices import Split
 from estim.maxent.newton import Newton
 from estim.maxent.threads import in_turn
 from tests.maxent import reference
@@ -18,13 +20,18 @@ every_layout = pytest.mark.parametrize("hold", [np.array, sparse.csr_array])
 both_losses = pytest.mark.parametrize("classes", [2, 3])
 
 
+def split(X):
+    return Split(X[:, :3], sparse.csr_array(X[:, 3:]))
+
+
 def somewhere(hold, classes, columns=4):
     """Rows at random weights, the Hessian's diagonal as they give it, and X, P and the Hessian."""
     rng, k = np.random.default_rng(0), 1 if classes == 2 else classes
     X, y = reference.problem(0, 30, columns, classes)
     W, weight = rng.normal(size=(columns, k)), rng.uniform(0.1, 3, 30)
-    A = hold(X)
-    rows = Rows(Design(A, A.__getitem__, np.ones(columns), None), y, weight, k, in_turn)
+    rows = Rows(
+        Design(X, lambda rows: hold(X[rows]), np.ones(columns), None), y, weight, k, in_turn
+    )
     rows.aim(W)
     rows.try_step(1)
     P = softmax(np.c_[np.zeros((30, classes - k)), X @ W], axis=1)
@@ -33,7 +40,7 @@ def somewhere(hold, classes, columns=4):
     return rows, rows.accept()[0], X, P, H
 
 
-@every_layout
+@pytest.mark.parametrize("hold", [np.array, sparse.csr_array, split])
 @both_losses
 def test_the_hessian_is_the_covariance_of_the_features(hold, classes):
     rows, diagonal, _, _, H = somewhere(hold, classes)
@@ -53,16 +60,16 @@ def test_the_largest_fall_is_that_of_a_log_probability(classes, seed):
     assert rows.largest_fall() == pytest.approx(np.max(1 - after / P) / 1e-7, rel=1e-5)
 
 
-@pytest.mark.parametrize("tail", [0, 1])
-def test_frequent_features_are_solved_for_exactly(tail):
-    rows, *_, H = somewhere(sparse.csr_array, 2, SIZE + 5)
+def test_frequent_features_are_solved_for_exactly():
+    rows, *_, H = somewhere(split, 2, columns=8)
     H, rng = H[:, 0, :, 0], np.random.default_rng(1)
-    prior, target = rng.uniform(1, 2, (SIZE + 5, 1)), rng.normal(size=(SIZE, 1))
-    frequent, v = Frequent(rows, prior), tail * rng.normal(size=prior.shape)
+    prior, target = rng.uniform(1, 2, (8, 1)), rng.normal(size=(3, 1))
+    frequent, step, v = Frequent(rows, prior), np.zeros((8, 1)), rng.normal(size=(8, 1))
     frequent.invert()
-    product = frequent.hessian_product(v, target)
-    assert_allclose(product, H @ v, atol=1e-4)
-    assert_allclose((H @ v + prior * v)[:SIZE], target, atol=1e-4)
+    assert_allclose(frequent.begin(step, target), H @ step, atol=1e-4)
+    assert_allclose((H @ step + prior * step)[:3], target, atol=1e-4)
+    assert_allclose(frequent.hessian_product(v), H @ v, atol=1e-4)
+    assert_allclose((H @ v + prior * v)[:3], 0, atol=1e-4)
 
 
 @every_layout
@@ -103,20 +110,30 @@ def test_a_step_flattens_the_slope_and_promises_half_of_it(classes, unit):
 
 def test_single_precision_sees_uncorrelated_columns_of_known_size():
     X, _ = reference.problem(0)
-    made = design(X + X[:, :1], 1.0, True, quick=True)
+    made = design(X + X[:, :1], 1.0, True, quick=True, one_score=False)
     A = made.part(slice(None)) @ made.rotation
     assert_allclose(A.T @ A / len(A), np.diag(made.squares), atol=1e-6)
 
 
 def test_nearly_full_sparse_columns_are_decorrelated():
     X = np.c_[1000 + np.random.default_rng(0).random((60, 2)), np.eye(20)[np.arange(60) % 20]]
-    made = design(sparse.csr_array(X), 1.0, True, quick=False)
+    made = design(sparse.csr_array(X), 1.0, True, quick=False, one_score=False)
     A = made.part(slice(0, 60)).toarray()[:, :3]
     assert_allclose(A.T @ A + np.diag(made.precision[:3]), np.eye(3), atol=1e-9)
 
 
 def test_features_of_one_row_are_eliminated():
     values = np.arange(1.0, 21)
-    made = design(sparse.csr_array(np.diag(values)), 4.0, False, quick=True)
+    made = design(sparse.csr_array(np.diag(values)), 4.0, False, quick=True, one_score=False)
     assert made.precision.size == 0
     assert_allclose(made.private, values**2 / 4)
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+def test_the_most_frequent_columns_of_a_text_are_dense(intercept):
+    # Column j is in rows j to 99, and each of the last 300 columns is in one row.
+    X = np.c_[np.tri(100)[:, 20:99], np.tile(np.eye(100), 3)]
+    made = design(sparse.csr_array(X[:, ::-1]), 1.0, intercept, quick=True, one_score=True)
+    A = made.part(slice(30, 100))
+    assert A.first.shape == (70, intercept + FREQUENT)
+    assert_allclose(np.c_[A.first[:, int(intercept) :], A.rest.toarray()], X[30:, :79])
