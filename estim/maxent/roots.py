@@ -1,5 +1,6 @@
 """The one-variable equations of iterative scaling, solved for every feature at once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from estim.inputs.numbers import Array
 TINY = 1e-300  # stands for 0 under a logarithm, so that a feature that never fires stays put
 MAX_NEWTON_STEPS = 100  # the harshest equations known take about ten
 HALLEY_ROUNDS = 4
+BLOCK = 2**16  # terms solved together, so that the tables of a round stay in the cache
 
 
 def by_columns(A: Matrix, B: Array) -> Array:
@@ -89,6 +91,23 @@ class Terms:
             self.highest[chosen],
         )
 
+    def blocks(self) -> Iterator[tuple[slice, "Terms"]]:
+        """Runs of features with about `BLOCK` terms, and the sums of each run."""
+        n_features, n_blocks = len(self.lowest), -(-self.a.size // BLOCK) or 1
+        for k in range(n_blocks):
+            start, stop = n_features * k // n_blocks, n_features * (k + 1) // n_blocks
+            run, rows = slice(start, stop), slice(*self.i.searchsorted([start, stop]))
+            yield (
+                run,
+                Terms(
+                    self.i[rows] - start,
+                    self.m[rows],
+                    self.a[rows],
+                    self.lowest[run],
+                    self.highest[run],
+                ),
+            )
+
     def add_up(self, rows: Array) -> Array:
         """Σ_m, for each feature."""
         if self._is_one_each:
@@ -153,9 +172,11 @@ def newton_with_prior(terms: Terms, target: Array, stiffness: Array | float) -> 
     Most steps are small, and Halley's method finds those in two or three rounds, since its error
     is cubic. The features that it has not settled go to the slower method that cannot fail.
     """
-    stiffness = np.broadcast_to(stiffness, target.shape)
+    stiffness, delta = np.broadcast_to(stiffness, target.shape), np.zeros_like(target, order="F")
     with np.errstate(all="ignore"):
-        return _by_halley(terms, target, stiffness, np.zeros_like(target, order="F"), HALLEY_ROUNDS)
+        for run, sums in terms.blocks():
+            delta[run] = _by_halley(sums, target[run], stiffness[run], delta[run], HALLEY_ROUNDS)
+    return delta
 
 
 def _by_halley(terms: Terms, target: Array, stiffness: Array, delta: Array, rounds: int) -> Array:

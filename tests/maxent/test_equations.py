@@ -249,6 +249,22 @@ def test_a_long_step_under_the_prior(a, target, stiffness, root):
     assert_allclose(newton_with_prior(terms, np.array([target]), stiffness), [root], rtol=1e-13)
 
 
+@pytest.mark.parametrize("block", [2, 17, 1000])
+def test_a_step_under_the_prior_is_the_same_in_blocks_of_any_size(block, monkeypatch):
+    monkeypatch.setattr("estim.maxent.roots.BLOCK", block)
+    rng = np.random.default_rng(0)
+    X, y, w = rng.integers(0, 3, (12, 7)), np.arange(12) % 3, rng.normal(size=(7, 3))
+    X[:, 4] = 0
+    P = rng.dirichlet(np.ones(3), 12)
+
+    def miss(delta, j, c):
+        expected = X[:, j] @ (P[:, c] * np.exp(X.sum(axis=1) * delta))
+        return expected - X[y == c, j].sum() + (w[j, c] + delta) / 0.7
+
+    roots = [[brentq(miss, -9, 9, (j, c), xtol=1e-15) for c in range(3)] for j in range(7)]
+    assert_allclose(me.iis_step_with_prior(w, P, me.cross(X, y), prior_var=0.7), roots, atol=1e-11)
+
+
 def test_zeros_that_a_sparse_matrix_stores_are_zeros():
     X = sparse.csr_array(([0.0, 1, 2], [0, 0, 0], [0, 1, 2, 3]))
     w, delta = np.zeros((1, 2)), np.log([[2, 1]])
