@@ -146,7 +146,10 @@ def _from_rows(X: Any, expect_names: bool) -> Matrix | Named:
 
 
 def _packed(X: Any) -> Any:
-    """Lists of plain numbers as an array, sooner than NumPy makes it. Anything else is left."""
+    """Lists of plain numbers as an array, sooner than NumPy makes it. Anything else is left.
+
+    A regression cannot share this: it must see large integers before they are rounded.
+    """
     if isinstance(X, list) and set(map(type, X)) in ({list}, {tuple}):
         with (
             suppress(TypeError, ValueError, OverflowError, struct.error),

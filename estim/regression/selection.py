@@ -38,23 +38,27 @@ def select_degree(x: Any, y: Any, degrees: Any = None, *, weights: Any = None) -
     >>> select_degree(range(7), [0, 1, 4, 9, 16, 25, 36], degrees=range(5)).best
     2
     """
-    if degrees is None:
-        for count in (10, 20, 40):
-            choice = select_degree(x, y, range(count), weights=weights)
-            if choice.best < count - 2:  # an even or odd curve gains from every other degree only
-                break
-        return choice
-    degrees = candidates(degrees, "degrees", polynomial_degree)
+    searches: list[Any] = [np.arange(count) for count in (10, 20, 40)]
+    if degrees is not None:
+        searches = [candidates(degrees, "degrees", polynomial_degree)]
     column, layout = read_column(x)
     data = Data(column, *read_targets(y, weights, x=(x, column)))
     scaled, unit = in_safe_units(_two_or_more(data))
-    errors, path = leave_one_out(scaled, lambda rows: degree_path(rows, degrees))
+    for degrees in searches:
+        errors, best = _best_degree(scaled, degrees)
+        if best < len(degrees) - 2:  # an even or odd curve gains from every other degree only
+            break
+    fit = describe(solve_polynomial(data, best, 0.0), data, layout, 0.0)
+    return Choice("degree", degrees, errors * unit, best, fit)
+
+
+def _best_degree(data: Data, degrees: Any) -> tuple[Array, int]:
+    """Each degree's leave-one-out error, and the lowest degree that is best up to rounding."""
+    errors, path = leave_one_out(data, lambda rows: degree_path(rows, degrees))
     errors[path.ranks <= degrees] = np.nan
     variation = (path.moments.rss / path.moments.gram[0, 0]) ** 0.5
     rounding = 1e-12 * variation + 1e-15 * abs(path.moments.offset)
-    best = int(degrees[errors <= _least(errors, "degree") + rounding].min())
-    fit = describe(solve_polynomial(data, best, 0.0), data, layout, 0.0)
-    return Choice("degree", degrees, errors * unit, best, fit)
+    return errors, int(degrees[errors <= _least(errors, "degree") + rounding].min())
 
 
 def select_penalty(
