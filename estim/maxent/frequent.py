@@ -1,6 +1,5 @@
 """The most frequent features of a text, solved for exactly inside conjugate gradients."""
 
-from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
@@ -8,55 +7,68 @@ import numpy as np
 
 from estim.inputs.numbers import Array
 from estim.maxent.losses import Logistic, Rows
-from estim.maxent.matrices import times
+from estim.maxent.matrices import dot, times
 
 
-class Frequent:
-    """Hessian products for two classes, with the first weights eliminated.
+class Frequent(Rows):
+    """The rows of two classes, with the weights of a `Split` design's dense columns eliminated.
 
-    Their columns make the Hessian's largest eigenvalues, and are few enough to invert their corner
+    Those columns make the Hessian's largest eigenvalues, and are few enough to invert their corner
     of it. Conjugate gradients on the remaining weights then need about half as many products.
     """
 
-    def __init__(self, rows: Rows, prior: Array) -> None:
-        self.size = rows.blocks[0].B.first.shape[1]
-        self._rows, self._prior = rows, np.diag(prior[: self.size, 0])
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._size = self.blocks[0].A.first.shape[1]
+        self._prior = self.design.precision[: self._size, None]
 
-    def invert(self) -> None:
-        """Invert their corner of the Hessian, at the point that the rows have accepted."""
+    def accept(self, u: Array) -> tuple[Array, Array, float]:
+        """As for `pull`, the gradient is that after the first weights have taken their own step."""
 
-        def share(block: Logistic) -> Array:
+        def corner(block: Logistic) -> tuple[float, Array, Array, Array]:
+            gap, gradient = block.accept(), times(block.At.first, block.force)
             scaled = block.B.first * np.sqrt(block.variance)
-            return np.dot(scaled.T, scaled)
+            return gap, block.diagonal(), gradient, np.dot(scaled.T, scaled)
 
-        corner = sum(self._rows.map(share, self._rows.blocks), self._prior)
+        def after(block: Logistic) -> tuple[float, Array]:
+            change = times(block.A.first, self._alone)
+            bent = block.variance * change
+            # While no score changes by more than 1, the linear forecast of P is a probability. It
+            # is then a point of the dual problem, and this bounds the rows' share of the gap.
+            gap = dot(bent, change) if np.abs(change).max() <= 1 else np.inf
+            return gap, times(block.At, block.force + bent)
+
+        gap, diagonal, gradient, hessian = self._total(corner)
+        diagonal[: self._size] = np.inf  # so that conjugate gradients leave these weights alone
+        gradient = gradient + self._prior * u[: self._size]
+        hessian = hessian + np.diagflat(self._prior)
         # The margin covers the rounding of single precision, and a bias that has no curvature.
-        self._inverse = np.linalg.inv(corner + np.diag(1e-6 * corner.diagonal() + 1e-30))
+        self._inverse = np.linalg.inv(hessian + np.diag(1e-6 * hessian.diagonal() + 1e-30))
+        self._alone = -self._inverse @ gradient
+        self._slope, pulled = dot(gradient, self._alone), self._prior * self._alone
+        rows_gap, gradient = self._total(after)
+        gradient = gradient + self.design.precision[:, None] * u
+        gradient[: self._size] += pulled
+        return diagonal, gradient, gap + rows_gap + dot(pulled, self._alone) / 2
 
-    def begin(self, step: Array, target: Array) -> Array:
-        """Set the first entries of `step`, which is 0, so that those of H step are `target`.
-        Return H step less the prior's share."""
-        head = step[: self.size]
-        head[:] = self._inverse @ target
-        return self._product(head, [0] * len(self._rows.blocks), target)
+    def aim(self, step: Array) -> float:
+        """Add the first weights' own step to `step`, and their share to the slope."""
+        step[: self._size] += self._alone
+        return super().aim(step) + self._slope
 
     def hessian_product(self, v: Array) -> Array:
-        """Set the first entries of v so that those of H v are 0. Return H v less the prior's
-        share."""
-        head, tail = v[: self.size], v[self.size :]
+        """First set the first entries of v so that, with the prior's share, those of H v are 0."""
+        head, tail = v[: self._size], v[self._size :]
 
-        def forward(block: Logistic) -> tuple[Array, Array]:
+        def forward(block: Logistic) -> tuple[tuple[Logistic, Array], Array]:
             u = block.bend(block.B.rest @ tail)
-            return u, times(block.Bt.first, u)
+            return (block, u), times(block.Bt.first, u)
 
-        from_tail, reached = zip(*self._rows.map(forward, self._rows.blocks), strict=True)
-        head[:] = -(self._inverse @ sum(reached))
-        return self._product(head, from_tail, 0)
-
-    def _product(self, head: Array, from_tail: Sequence[Any], target: Array | float) -> Array:
-        def back(begun: tuple[Logistic, Any]) -> Array:
+        def back(begun: tuple[Logistic, Array]) -> Array:
             block, u = begun
             return block.Bt.rest @ (u + block.bend(times(block.B.first, head)))
 
-        shares = self._rows.map(back, list(zip(self._rows.blocks, from_tail, strict=True)))
-        return np.vstack([target - self._prior @ head, reduce(np.add, shares)], dtype=head.dtype)
+        begun, reached = zip(*self.map(forward, self.blocks), strict=True)
+        head[:] = -(self._inverse @ sum(reached))
+        other_rows = reduce(np.add, self.map(back, begun))
+        return np.vstack([-self._prior * head, other_rows], dtype=v.dtype)

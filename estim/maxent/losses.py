@@ -1,6 +1,7 @@
 """Equations (13.2), (13.3) and (13.5) without the prior, on blocks of rows, arranged for speed."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import reduce
 from itertools import pairwise
 from operator import methodcaller
@@ -48,21 +49,23 @@ class Block(ABC):
         added = self.private * self.trial_pull
         return loss + dot(added, self.trial_pull) / 2, slope + dot(added, self.pull_direction)
 
-    def accept(self) -> tuple[Array, Array, float]:
-        """Stay at the last trial. Return the diagonal of the Hessian (or what the design's
-        `squares` are to be multiplied by), the gradient as it will be once `pull` has taken its
-        own step, and the share of `pull` in the gap."""
-        self.scores, variance = self.trial, self.curvature()
-        diagonal = (
-            variance.sum(axis=0) if self.squares_t is None else times(self.squares_t, variance)
-        )
+    def accept(self) -> float:
+        """Stay at the last trial, and set `force`: the residual as it will be once `pull` has taken
+        its own step. Return the share of `pull` in the gap."""
+        self.scores, self.variance, self.force = self.trial, self.curvature(), self.residual
         if self.private is None:
-            return diagonal, times(self.At, self.residual), 0
+            return 0
         self.pull = self.trial_pull
         self.miss = miss = self.pull + self.residual  # 0 at the optimum
         self.pull_alone = -self.soften(miss)
-        gradient = times(self.At, -self.pull - self.pull_alone)
-        return diagonal, gradient, dot(self.private * miss, miss) / 2
+        self.force = -self.pull - self.pull_alone
+        return dot(self.private * miss, miss) / 2
+
+    def diagonal(self) -> Array:
+        """The diagonal of the Hessian, or what the design's `squares` are to be multiplied by."""
+        if self.squares_t is None:
+            return self.variance.sum(axis=0)
+        return times(self.squares_t, self.variance)
 
     def aim(self, step: Array) -> float:
         """Take `step` in the weights as the direction. Return the share of `pull` in the slope."""
@@ -120,8 +123,7 @@ class Logistic(Block):
         return dot(self.weight, np.log1p(self.odds) + np.maximum(against, 0))
 
     def curvature(self) -> Array:
-        self.variance = self._softened(self.weight * self.odds * self.larger**2)
-        return self.variance
+        return self._softened(self.weight * self.odds * self.larger**2)
 
     def soften(self, u: Array) -> Array:
         return self.softness * u
@@ -205,15 +207,18 @@ class Rows:
         self.blocks = self.map(lambda rows: kind(design, rows, y, weight, n_scores), parts)
 
     def try_step(self, length: float) -> tuple[float, float]:
-        loss, slope = map(sum, zip(*self._each("try_step", length), strict=True))
+        loss, slope = self._total(methodcaller("try_step", length))
         return loss, slope
 
-    def accept(self) -> tuple[Array, Array, float]:
-        shares = zip(*self._each("accept"), strict=True)
-        diagonal, gradient, gap = (reduce(np.add, parts) for parts in shares)
+    def accept(self, u: Array) -> tuple[Array, Array, float]:
+        """Stay at the last trial, whose weights are u. Return the diagonal of the loss's Hessian,
+        the objective's gradient, and the share of the eliminated weights in the gap."""
+        gap, diagonal, gradient = self._total(
+            lambda block: (block.accept(), block.diagonal(), times(block.At, block.force))
+        )
         if self.design.squares is not None:
             diagonal = np.outer(self.design.squares, diagonal)
-        return diagonal, self._unrotated(gradient), gap
+        return diagonal, self._unrotated(gradient) + self.design.precision[:, None] * u, gap
 
     def aim(self, step: Array) -> float:
         return sum(self._each("aim", self._rotated(step)))
@@ -226,6 +231,10 @@ class Rows:
 
     def largest_fall(self) -> float:
         return max(self._each("largest_fall"))
+
+    def _total(self, work: Callable[[Any], tuple[Any, ...]]) -> list[Any]:
+        """The sum over the blocks of each thing that `work` returns."""
+        return [reduce(np.add, parts) for parts in zip(*self.map(work, self.blocks), strict=True)]
 
     def _rotated(self, u: Array) -> Array:
         return u if self.design.rotation is None else self.design.rotation @ u

@@ -30,7 +30,8 @@ class Newton:
         precision = 1 / (prior_var * spread * self._unit) if prior_var else 0
         self._design = design(data.X, precision, intercept, quick, n_scores == 1)
         self.is_quick = self._design.dtype == np.float32
-        self.rows = Rows(self._design, data.y, data.weight / self._unit, n_scores, map_)
+        kind = Frequent if self._design.is_split else Rows
+        self.rows = kind(self._design, data.y, data.weight / self._unit, n_scores, map_)
         self._prior = prior = self._design.precision[:, None]
         # The bias has no prior to bound its curvature, so it borrows the weakest of the weights'.
         self._weakest = np.partition(prior, 1, axis=0)[1] if intercept and len(prior) > 1 else 0
@@ -38,7 +39,6 @@ class Newton:
         # The longer the rows of a sparse matrix, the more its diagonal overstates the curvature.
         A = self._design.X
         self._trust = 1 if isinstance(A, np.ndarray) else min(1, 3 * A.shape[0] / max(A.nnz, 1))
-        self._frequent = Frequent(self.rows, prior) if self._design.is_split else None
         self._u = np.zeros((len(prior), n_scores))
         self._floor = 1e-15 if self.is_quick else 1e-100  # a curvature that can be inverted
         self._prior_in_products = prior.astype(self._design.dtype)
@@ -72,8 +72,8 @@ class Newton:
         self._arrive(value)
 
     def _arrive(self, value: float) -> None:
-        self._diagonal, gradient, gap = self.rows.accept()
-        self._value, self._gradient = value, gradient + self._prior * self._u
+        self._value = value
+        self._diagonal, self._gradient, gap = self.rows.accept(self._u)
         # The curvature is nowhere below the prior's, so the gap is at most ½ Σ g² / precision.
         k = self._borrowers
         least = np.maximum(self._prior[k], np.minimum(self._weakest, self._diagonal[k] / 100))
@@ -87,17 +87,13 @@ class Newton:
         inverse = 1 / (self._trust * self._diagonal + prior + self._floor)
         inverse = np.ascontiguousarray(inverse, prior.dtype)
         residual = np.ascontiguousarray(self._gradient / -size, prior.dtype)
-        step, hessian_product = np.zeros_like(residual), self.rows.hessian_product
-        if frequent := self._frequent:
-            frequent.invert()
-            hessian_product, inverse[: frequent.size] = frequent.hessian_product, 0
-            residual -= frequent.begin(step, residual[: frequent.size]) + prior * step
+        step = np.zeros_like(residual)
         direction = _centred(inverse * residual)
         miss = dot(residual, direction)
         small_miss = shrink**2 * miss
         may_finish = self._unit * enough > 1e-3 * shrink**2 * self.gap
         for _ in range(MAX_PRODUCTS):
-            product = hessian_product(direction)
+            product = self.rows.hessian_product(direction)
             product += prior * direction
             if not (curvature := dot(direction, product)) > 0:
                 break

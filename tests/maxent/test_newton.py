@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.special import softmax
 
+from estim import fit_maxent
 from estim.inputs.examples import training_set
 from estim.maxent.design import Design, design
 from estim.maxent.design.sparse import FREQUENT
@@ -24,20 +25,20 @@ def split(X):
     return Split(X[:, :3], sparse.csr_array(X[:, 3:]))
 
 
-def somewhere(hold, classes, columns=4):
+def somewhere(hold, classes, columns=4, kind=Rows):
     """Rows at random weights, the Hessian's diagonal as they give it, and X, P and the Hessian."""
     rng, k = np.random.default_rng(0), 1 if classes == 2 else classes
     X, y = reference.problem(0, 30, columns, classes)
     W, weight = rng.normal(size=(columns, k)), rng.uniform(0.1, 3, 30)
-    rows = Rows(
+    rows = kind(
         Design(X, lambda rows: hold(X[rows]), np.ones(columns), None), y, weight, k, in_turn
     )
-    rows.aim(W)
+    Rows.aim(rows, W)
     rows.try_step(1)
     P = softmax(np.c_[np.zeros((30, classes - k)), X @ W], axis=1)
     covariance = (P[:, :, None] * (np.eye(classes) - P[:, None]))[:, -k:, -k:]
     H = np.einsum("n,ni,nj,nab->iajb", weight, X, X, covariance)
-    return rows, rows.accept()[0], X, P, H
+    return rows, rows.accept(W)[0], X, P, H
 
 
 @pytest.mark.parametrize("hold", [np.array, sparse.csr_array, split])
@@ -61,15 +62,44 @@ def test_the_largest_fall_is_that_of_a_log_probability(classes, seed):
 
 
 def test_frequent_features_are_solved_for_exactly():
-    rows, *_, H = somewhere(split, 2, columns=8)
-    H, rng = H[:, 0, :, 0], np.random.default_rng(1)
-    prior, target = rng.uniform(1, 2, (8, 1)), rng.normal(size=(3, 1))
-    frequent, step, v = Frequent(rows, prior), np.zeros((8, 1)), rng.normal(size=(8, 1))
-    frequent.invert()
-    assert_allclose(frequent.begin(step, target), H @ step, atol=1e-4)
-    assert_allclose((H @ step + prior * step)[:3], target, atol=1e-4)
-    assert_allclose(frequent.hessian_product(v), H @ v, atol=1e-4)
-    assert_allclose((H @ v + prior * v)[:3], 0, atol=1e-4)
+    rows, *_, H = somewhere(split, 2, columns=8, kind=Frequent)
+    H, v = H[:, 0, :, 0], np.random.default_rng(1).normal(size=(8, 1))
+    assert_allclose(rows.hessian_product(v), H @ v, atol=1e-4)
+    assert_allclose((H @ v + v)[:3], 0, atol=1e-4)
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("scale", [1, 30])
+def test_each_step_on_a_text_keeps_its_promises(intercept, scale):
+    rng = np.random.default_rng(0)
+    X = scale * np.c_[rng.random((100, FREQUENT + 20)) < 0.1, np.eye(100, 60)]
+    y, weight = (X[:, 0] > 0) | (rng.random(100) < 0.2), np.ones(100)
+    state = Newton(training_set(sparse.csr_array(X), y), 0.3, intercept, True, in_turn)
+    assert isinstance(state.rows, Frequent)
+    least = reference.optimum(X, y.astype(int), 0.3, intercept, weight)[0]
+    for _ in range(30):
+        assert state.gap >= state.objective - least * (1 + 1e-7)
+        if state.gap < 1e-6 * least:
+            break
+        W, b = state.parameters()
+        state.step(0)
+        W_new, b_new = state.parameters()
+        residual = softmax(X @ W + b, axis=1) - np.eye(2)[y.astype(int)]
+        slope = np.sum(residual * (X @ (W_new - W) + b_new - b)) + np.sum(W * (W_new - W)) / 0.3
+        assert state.decrease == pytest.approx(-slope / 2, rel=1e-2)
+    assert state.gap < 1e-6 * least
+
+
+def test_a_far_value_in_a_frequent_column_does_not_hide_the_gap():
+    # The far row owns the column's curvature, so each step gains little until that row is certain.
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.random((100, 5)) < 0.3, np.eye(100, 60)]
+    y = X[:, 0].astype(int)
+    far = y.argmax()
+    least = reference.optimum(np.delete(X, far, 0), np.delete(y, far), 1.0, False, np.ones(99))[0]
+    X[far, 0] = 9e6
+    model = fit_maxent(sparse.csr_array(X), y, intercept=False, tol=1e-5)
+    assert model.objective == pytest.approx(least, rel=1e-5)
 
 
 @every_layout
