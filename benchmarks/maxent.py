@@ -114,6 +114,8 @@ def _race(name: str) -> Row:
             if _objective(X, y, model.coef_.T, model.intercept_, prior_var) <= optimum * (1 + 1e-6):
                 best_time, best = seconds, model
                 break
+            if model.n_iter_.max() >= model.max_iter:  # a tighter tolerance would change nothing
+                break
     if best is None:
         raise RuntimeError(f"no peer reached the optimum of {name}")
     mine, one_thread = side_by_side(ours, partial(_fit_peer, best, X, y, 1), seconds=2)
