@@ -19,11 +19,11 @@ class Frequent(Rows):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._size = self.blocks[0].A.first.shape[1]
-        self._prior = self.design.precision[: self._size, None]
+        self.n_solved = self.blocks[0].A.first.shape[1]
+        self._prior = self.design.precision[: self.n_solved, None]
 
     def accept(self, u: Array) -> tuple[Array, Array, float]:
-        """As for `pull`, the gradient is that after the first weights have taken their own step."""
+        """The gradient is as it will be once the first weights have taken a Newton step alone."""
 
         def corner(block: Logistic) -> tuple[float, Array, Array, Array]:
             gap, gradient = block.accept(), times(block.At.first, block.force)
@@ -34,13 +34,12 @@ class Frequent(Rows):
             change = times(block.A.first, self._alone)
             bent = block.variance * change
             # While no score changes by more than 1, the linear forecast of P is a probability. It
-            # is then a point of the dual problem, and this bounds the rows' share of the gap.
+            # is then a point of the dual problem, where the rows' gap is about half of this.
             gap = dot(bent, change) if np.abs(change).max() <= 1 else np.inf
             return gap, times(block.At, block.force + bent)
 
         gap, diagonal, gradient, hessian = self._total(corner)
-        diagonal[: self._size] = np.inf  # so that conjugate gradients leave these weights alone
-        gradient = gradient + self._prior * u[: self._size]
+        gradient = gradient + self._prior * u[: self.n_solved]
         hessian = hessian + np.diagflat(self._prior)
         # The margin covers the rounding of single precision, and a bias that has no curvature.
         self._inverse = np.linalg.inv(hessian + np.diag(1e-6 * hessian.diagonal() + 1e-30))
@@ -48,17 +47,19 @@ class Frequent(Rows):
         self._slope, pulled = dot(gradient, self._alone), self._prior * self._alone
         rows_gap, gradient = self._total(after)
         gradient = gradient + self.design.precision[:, None] * u
-        gradient[: self._size] += pulled
-        return diagonal, gradient, gap + rows_gap + dot(pulled, self._alone) / 2
+        gradient[: self.n_solved] += pulled
+        weights_gap = dot(pulled / 2 - gradient[: self.n_solved], self._alone)
+        return diagonal, gradient, gap + rows_gap + abs(weights_gap)
 
     def aim(self, step: Array) -> float:
         """Add the first weights' own step to `step`, and their share to the slope."""
-        step[: self._size] += self._alone
+        step[: self.n_solved] += self._alone
         return super().aim(step) + self._slope
 
     def hessian_product(self, v: Array) -> Array:
-        """First set the first entries of v so that, with the prior's share, those of H v are 0."""
-        head, tail = v[: self._size], v[self._size :]
+        """Set the first entries of v so that those of H v are 0. Return H v less the prior's
+        share."""
+        head, tail = v[: self.n_solved], v[self.n_solved :]
 
         def forward(block: Logistic) -> tuple[tuple[Logistic, Array], Array]:
             u = block.bend(block.B.rest @ tail)

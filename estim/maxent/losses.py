@@ -194,6 +194,8 @@ class Softmax(Block):
 class Rows:
     """The blocks, as one. How they are cut depends on the data and never on the machine."""
 
+    n_solved = 0  # the first weights, which conjugate gradients leave to `hessian_product`
+
     def __init__(self, design: Design, y: Any, weight: Array, n_scores: int, map_: Mapper) -> None:
         A, self.design, self.map = design.X, design, map_
         if isinstance(A, np.ndarray):

@@ -92,7 +92,7 @@ class Terms:
         )
 
     def blocks(self) -> Iterator[tuple[slice, "Terms"]]:
-        """Runs of features with about `BLOCK` terms, and the sums of each run."""
+        """Equal runs of features, with `BLOCK` terms on average, and the sums of each run."""
         n_features, n_blocks = len(self.lowest), -(-self.a.size // BLOCK) or 1
         for k in range(n_blocks):
             start, stop = n_features * k // n_blocks, n_features * (k + 1) // n_blocks

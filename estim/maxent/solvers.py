@@ -62,10 +62,12 @@ def _newton(problem: Problem, max_iter: int, map_: Mapper, quick: bool) -> Outco
         history.append(state.objective)
         if has_prior:
             stuck = state.decrease <= 1e-20 * history[0]  # only rounding is left
-            done = state.gap <= problem.tol * state.objective
+            done = state.is_within(problem.tol)
             if not done and state.is_quick and (stuck or iteration == QUICK_ITERATIONS):
                 return _newton(problem, max_iter, map_, quick=False)
-            done = done or (stuck and state.was_fine)
+            # A step that was cut short is stuck too, but proves nothing.
+            nothing_left = state.whole_decrease <= max(problem.tol, 1e-10) * state.objective
+            done = done or (stuck and state.was_fine and nothing_left)
         else:
             done, unbounded = _without_prior(state, problem, unbounded)
         if done:

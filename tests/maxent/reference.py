@@ -3,12 +3,16 @@
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
+
+
+def losses(scores, y):
+    """−log P(y_n | x_n), with all its digits where that is near 0."""
+    return np.logaddexp.reduce(scores - scores[np.arange(len(y)), y, None], axis=1)
 
 
 def objective(X, y, weights, bias, prior_var, weight=1):
-    log_P = log_softmax(X @ weights + bias, axis=1)[np.arange(len(y)), y]
-    return -np.sum(weight * log_P) + np.sum(weights**2) / (2 * prior_var)
+    return np.sum(weight * losses(X @ weights + bias, y)) + np.sum(weights**2) / (2 * prior_var)
 
 
 def optimum(X, y, prior_var, intercept=True, weight=1):
@@ -17,23 +21,23 @@ def optimum(X, y, prior_var, intercept=True, weight=1):
     X = X - X.mean(axis=0) if intercept else X
     precision = np.r_[np.full(X.shape[1], 1 / prior_var), [0.0] * intercept]
     X = np.c_[X, np.ones((len(X), int(intercept)))]
-    Y, weight = np.eye(y.max() + 1)[y], np.broadcast_to(weight, len(y))
+    same = np.eye(y.max() + 1)
+    Y, weight = same[y], np.broadcast_to(weight, len(y))
     W = np.zeros((X.shape[1], Y.shape[1]))
 
     def value(W):
-        return (
-            -weight @ np.sum(Y * log_softmax(X @ W, axis=1), axis=1) + precision @ (W**2).sum(1) / 2
-        )
+        return weight @ losses(X @ W, y) + precision @ (W**2).sum(1) / 2
 
-    for _ in range(60):
+    for _ in range(200):
         P = softmax(X @ W, axis=1)
-        g = ((X.T * weight) @ (P - Y) + precision[:, None] * W).ravel()
-        S = weight[:, None, None] * P[:, :, None] * (np.eye(Y.shape[1]) - P[:, None, :])
+        others = P @ (1 - same)  # 1 − P would cancel
+        g = ((X.T * weight) @ np.where(Y, -others, P) + precision[:, None] * W).ravel()
+        S = weight[:, None, None] * P[:, :, None] * np.where(same, others[:, None], -P[:, None])
         H = np.tensordot(X[:, :, None, None] * S[:, None], X, (0, 0)).transpose(0, 1, 3, 2)
         H = H.reshape(W.size, -1) + np.diag(np.repeat(precision, Y.shape[1]))
         unit = 1 / np.sqrt(np.diag(H) + 1e-300)
         step = unit * np.linalg.lstsq(H * unit * unit[:, None], -g * unit, rcond=1e-14)[0]
-        if -g @ step < 1e-18 * value(W) + 1e-15:
+        if -g @ step < 1e-15 * value(W):
             break
         while value(W + step.reshape(W.shape)) > value(W) * (1 + 1e-14):
             step /= 2

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from estim import fit_maxent
-from estim.maxent import ConvergenceWarning, solvers
+from estim.maxent import ConvergenceWarning, newton, solvers
 from tests.maxent import reference
 
 any_unit_of_weight = pytest.mark.parametrize("unit", [1e-6, 1.0, 1e6])
@@ -92,6 +92,66 @@ def test_converged_means_within_tol_wherever_the_fit_is_cut_short(unit, hold, cl
             break
     assert model.converged
     assert model.objective == pytest.approx(least, rel=tol, abs=0)
+
+
+def rare_amounts(rng):
+    """Columns that one row has, in units far apart. Their curvature vanishes along the way."""
+    X = np.c_[rng.random((40, 10)) < 0.2, np.eye(40, 30)] * 10 ** rng.uniform(0, 5, 40)
+    return X, rng.integers(2, size=40), 10 ** rng.uniform(-3, 3, 40), 1e3, True
+
+
+def many_rare_amounts(rng):
+    """Too ill-conditioned for conjugate gradients."""
+    X = np.c_[rng.random((100, 30)) < 0.2, np.eye(100, 60)] * 10 ** rng.uniform(0, 5, 90)
+    return X, rng.integers(2, size=100), np.ones(100), 100.0, True
+
+
+def a_boundary_far_from_the_centre(rng):
+    """Among the uncertain rows, every column is all but a multiple of the bias's."""
+    is_far = np.arange(100) < 30
+    X = rng.normal(size=(100, 10)) + 1000 * is_far[:, None]
+    return X, is_far * rng.integers(2, size=100), np.ones(100), 1.0, True
+
+
+def one_heavy_row(rng):
+    """Separable, so a step's length can be many powers of ten too large."""
+    X = 2e5 * rng.normal(size=(100, 130)) * (rng.random((100, 130)) < 0.95)
+    return X, rng.integers(2, size=100), np.r_[2e9, np.ones(99)], 1.0, False
+
+
+@pytest.mark.parametrize("hold", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("tol", [None, 1e-6])
+@pytest.mark.parametrize(
+    ("make", "seed"),
+    [
+        (rare_amounts, 3),
+        (many_rare_amounts, 0),
+        (a_boundary_far_from_the_centre, 3),
+        (one_heavy_row, 1),
+    ],
+)
+def test_a_stall_is_not_taken_for_the_optimum(hold, tol, make, seed):
+    X, y, weight, prior_var, intercept = make(np.random.default_rng(seed))
+    model = fit_maxent(hold(X), y, prior_var, intercept=intercept, sample_weight=weight, tol=tol)
+    reached = reference.objective(X, y, model.weights, model.bias, prior_var, weight)
+    assert model.converged
+    assert reached <= reference.optimum(X, y, prior_var, intercept, weight)[0] * (1 + 1e-6)
+
+
+def test_a_line_search_that_fails_is_not_convergence(monkeypatch):
+    monkeypatch.setattr(newton, "MAX_TRIALS", 0)
+    with pytest.warns(ConvergenceWarning):
+        assert not fit_maxent(*reference.problem(0), max_iter=5).converged
+
+
+def test_a_wide_table_keeps_the_directions_that_only_the_prior_sees():
+    rng = np.random.default_rng(3)
+    X = 1e8 * rng.random((20, 60)) * (rng.random((20, 60)) < 0.3)
+    y, weight = rng.integers(2, size=20), 10 ** rng.uniform(0, 9, 20)
+    model = fit_maxent(X, y, 1e3, sample_weight=weight)
+    reached = reference.objective(X, y, model.weights, model.bias, 1e3, weight)
+    # The optimum is below 1e-20 of the first objective, where only a few digits are left.
+    assert reached <= reference.optimum(X, y, 1e3, True, weight)[0] * 1.01
 
 
 @pytest.mark.parametrize("prior_var", [None, 1.0])

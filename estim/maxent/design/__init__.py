@@ -7,7 +7,7 @@ Each keeps the prior independent across the new variables u. The problem has the
 import numpy as np
 
 from estim.inputs.columns import Matrix
-from estim.maxent.design.dense import single, whitened
+from estim.maxent.design.dense import in_single_precision, whitened
 from estim.maxent.design.variables import Design
 
 __all__ = ["Design", "design"]
@@ -21,7 +21,7 @@ def design(X: Matrix, precision: float, intercept: bool, quick: bool, one_score:
     if isinstance(X, np.ndarray):
         sample = X[:: len(X) // max(2000, 20 * X.shape[1]) + 1]
         if X.size < 100_000 or np.count_nonzero(sample[::10]) > sample[::10].size / 20:
-            made = single(X, sample, precision, intercept) if quick else None
+            made = in_single_precision(X, sample, precision, intercept) if quick else None
             return made or whitened(X, precision, intercept)
     from estim.maxent.design.sparse import by_frequency  # it loads SciPy
 

@@ -25,7 +25,9 @@ def _weights_and_bias(w: Array, centre: Array) -> tuple[Array, Array]:
     return w[:d], w[d:].sum(axis=0) - centre @ w[:d]
 
 
-def single(X: Array, sample: Array, precision: float, intercept: bool) -> Design | None:
+def in_single_precision(
+    X: Array, sample: Array, precision: float, intercept: bool
+) -> Design | None:
     """X centred, in single precision, seen along the principal axes of a sample of its rows."""
     n, d = X.shape
     centre = sample.mean(axis=0) if intercept else np.zeros(d)
@@ -96,7 +98,7 @@ def whitened(X: Array, precision: float, intercept: bool) -> Design:
     else:  # squaring has lost too many digits
         R = np.linalg.qr(np.vstack([A, np.diag(np.sqrt(prior))]), mode="r")
         _, lengths, Vt = np.linalg.svd(R)
-        real = lengths > 1e-13 * lengths[0]
+        real = lengths > (1e-15 if precision else 1e-13) * lengths[0]
         T = Vt[real].T / lengths[real]
     _, roots, rotation = np.linalg.svd(np.sqrt(prior)[:, None] * T)
     T = T @ rotation.T

@@ -18,7 +18,8 @@ class Design:
     `dtype`. `squares`, if given, estimates each column's mean square, which spares the Hessian's
     exact diagonal. `private`, if given, is the prior variance of what each row's score gets from
     columns that no other row has, which A leaves out (see `Block`). If `is_split`, A is a `Split`
-    whose dense columns are the most frequent. `restore(u, pull)` gives the weights and the bias.
+    with the bias and the most frequent columns dense. `restore(u, pull)` gives the weights and the
+    bias.
     """
 
     X: Matrix
