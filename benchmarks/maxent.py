@@ -93,33 +93,46 @@ def _peers(X: Any, two_classes: bool, intercept: bool) -> Iterator[dict[str, Any
         yield {"solver": "lbfgs"}
 
 
-def _race(name: str) -> Row:
-    """Give each peer the loosest tolerance that reaches 1e-6, and its better thread setting."""
-    task = (REAL | MADE)[name]()
-    X, (classes, y) = _matrix(task), np.unique(task.labels, return_inverse=True)
-    prior_var, intercept = task.options.get("prior_var", 1.0), task.options.get("intercept", True)
-    optimum = fit_maxent(X, y, **task.options, tol=1e-8).objective
-    ours = partial(fit_maxent, X, y, **task.options)
-    shared = {"C": prior_var * (1 + (len(classes) == 2)), "fit_intercept": intercept}
-    best_time, best = np.inf, None
-    for options in _peers(X, len(classes) == 2, intercept):
-        loosest = 2.0 if options["solver"] == "liblinear" else 0.01
-        if not (isinstance(X, np.ndarray) or options["solver"] == "liblinear"):
+def _contenders(X: Any, y: Any, options: dict[str, Any], least: float) -> list[Any]:
+    """Each peer at the loosest tolerance that comes within 1e-6 of `least`. One timing is noisy, so
+    only those that take twice as long as the best are left out."""
+    prior_var, intercept = options.get("prior_var", 1.0), options.get("intercept", True)
+    two_classes = y.max() == 1
+    shared = {"C": prior_var * (1 + two_classes), "fit_intercept": intercept, "random_state": 0}
+    times: dict[Any, float] = {}
+    for peer in _peers(X, two_classes, intercept):
+        loosest = 2.0 if peer["solver"] == "liblinear" else 0.01
+        if not (isinstance(X, np.ndarray) or peer["solver"] == "liblinear"):
             loosest = 2e-5  # on sparse text they need far less than this
         for tol in loosest / 2 ** np.arange(20):
-            model = LogisticRegression(**shared, **options, tol=tol, max_iter=1000, random_state=0)
+            model = LogisticRegression(**shared, **peer, tol=tol, max_iter=1000)
             seconds = tasks.seconds(partial(_fit_peer, model, X, y, 1))
-            if seconds > best_time:
+            if seconds > 2 * min(times.values(), default=np.inf):
                 break
-            if _objective(X, y, model.coef_.T, model.intercept_, prior_var) <= optimum * (1 + 1e-6):
-                best_time, best = seconds, model
+            if _objective(X, y, model.coef_.T, model.intercept_, prior_var) <= least * (1 + 1e-6):
+                times[model] = seconds
                 break
             if model.n_iter_.max() >= model.max_iter:  # a tighter tolerance would change nothing
                 break
-    if best is None:
+    return [model for model, seconds in times.items() if seconds <= 2 * min(times.values())]
+
+
+def _race(name: str) -> Row:
+    """The peer is the fastest contender, at its better thread setting."""
+    task = (REAL | MADE)[name]()
+    X, (classes, y) = _matrix(task), np.unique(task.labels, return_inverse=True)
+    prior_var = task.options.get("prior_var", 1.0)
+    optimum = fit_maxent(X, y, **task.options, tol=1e-8).objective
+    ours = partial(fit_maxent, X, y, **task.options)
+    models = _contenders(X, y, task.options, optimum)
+    if not models:
         raise RuntimeError(f"no peer reached the optimum of {name}")
-    mine, one_thread = side_by_side(ours, partial(_fit_peer, best, X, y, 1), seconds=2)
-    theirs = min(one_thread, *side_by_side(partial(_fit_peer, best, X, y, None), seconds=0.3))
+    peers = [partial(_fit_peer, model, X, y, 1) for model in models]
+    mine, *one_thread = side_by_side(ours, *peers, seconds=6)
+    # Apart from the rest, since BLAS's threads keep a core busy for a while after each call.
+    threaded = side_by_side(*(partial(_fit_peer, model, X, y, None) for model in models))
+    fastest = np.minimum(one_thread, threaded)
+    best, theirs = models[fastest.argmin()], fastest.min()
     fit = ours()
     gap = _objective(X, y, fit.weights, fit.bias, prior_var) / optimum - 1
     peer = f"{best.solver}{' dual' * best.dual}, tol {best.tol:.1g}"
