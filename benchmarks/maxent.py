@@ -188,17 +188,21 @@ def iis(*names: str) -> None:
     )
 
 
+def _costs(solver: str, seed: int) -> list[list[float]]:
+    """The non-zeros, the time and the memory, each of a small and a large problem."""
+    options: Any = {"solver": "iis", "max_iter": 3} if solver == "iis" else {}
+    pair = [tasks.documents(rows, classes=4, lengths=100, seed=seed) for rows in (5_000, 50_000)]
+    fits = [partial(fit_maxent, task.X, task.labels, **options) for task in pair]
+    return [[task.X.nnz for task in pair], side_by_side(*fits), list(map(peak_megabytes, fits))]
+
+
 def _grown(solver: str) -> Row:
-    cells = []
-    for rows in (5_000, 50_000):
-        task = tasks.documents(rows, classes=4, lengths=100)
-        options: Any = {"solver": "iis", "max_iter": 3} if solver == "iis" else {}
-        work = partial(fit_maxent, task.X, task.labels, **options)
-        cells.append((task.X.nnz, side_by_side(work, seconds=0)[0], peak_megabytes(work)))
-    (nnz, seconds, memory), (more_nnz, more_seconds, more_memory) = cells
+    """The mean of three draws, since some need more Hessian products than others."""
+    costs = np.mean([_costs(solver, seed) for seed in range(3)], axis=0)
+    (nnz, more_nnz), (seconds, more_seconds), (memory, more_memory) = costs
     return (
         solver,
-        f"{nnz:,} → {more_nnz:,}",
+        f"{nnz:,.0f} → {more_nnz:,.0f} ({more_nnz / nnz:.1f}×)",
         f"{duration(seconds)} → {duration(more_seconds)} ({more_seconds / seconds:.1f}×)",
         f"{memory:.0f} → {more_memory:.0f} MB ({more_memory / memory:.1f}×)",
     )
