@@ -165,12 +165,20 @@ def _with_values(keys: list[Any], codes: Any, held: list[Any], ends: Any) -> Nam
     new_codes = (np.cumsum(~is_category) - 1)[codes]
     if is_text.any():
         words, word_of = enumerated(_chosen(held, is_text), "categories")
-        pairs, pair_of = np.unique(codes[is_text] * len(words) + word_of, return_inverse=True)
+        pairs, pair_of = _ranked(codes[is_text] * len(words) + word_of)
         new_codes[is_text] = len(names) + pair_of
         key_of, word_of = np.divmod(pairs, len(words))
         both = zip(key_of.tolist(), word_of.tolist(), strict=True)
         names += all_composed([f"{keys[key]}={words[word]}" for key, word in both])
     return Named(names, new_codes, values, ends, dict(zip(keys, is_category.tolist(), strict=True)))
+
+
+def _ranked(codes: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The distinct codes in order, and the place of each code among them."""
+    if codes.max() > 4 * len(codes):  # counting beats sorting, but needs room for every code
+        return np.unique(codes, return_inverse=True)
+    occurs = np.bincount(codes) > 0
+    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]
 
 
 def _chosen(values: list[Any], mask: NDArray[np.bool_]) -> list[Any]:

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
 
 from estim import fit_maxent
 from estim.maxent import char_ngrams, word_ngrams
@@ -86,6 +87,17 @@ def test_tables_and_dicts_go_by_name(train, ask):
     model = fit_maxent(train, Y)
     assert model.features == ("colour=b", "colour=g", "colour=r", "size")
     assert_allclose(model.predict_proba(ask), TABLE_P, atol=1e-6)
+
+
+@pytest.mark.parametrize("n_keys", [2, 50])
+def test_dicts_of_categories_make_the_columns_of_dictvectorizer(n_keys):
+    rng = np.random.default_rng(n_keys)
+    X = [{f"k{rng.integers(n_keys)}": f"v{rng.integers(30)}" for _ in range(2)} for _ in range(60)]
+    y, vectorizer = rng.integers(2, size=60), DictVectorizer(sparse=False)
+    expected = reference.optimum(vectorizer.fit_transform(X), y, 1.0)[1]
+    model = fit_maxent(X, y, tol=1e-12)
+    assert list(model.features) == vectorizer.feature_names_
+    assert_allclose(model.predict_proba(X), expected, atol=1e-6)
 
 
 def test_numeric_columns_go_by_name():
