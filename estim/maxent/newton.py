@@ -79,7 +79,9 @@ class Newton:
 
     def is_within(self, tol: float) -> bool:
         """Whether the objective is within `tol` (relative) of the optimum."""
-        if self._bias is not None and (self.gap <= tol * self.objective or self._is_slow):
+        is_ending = self.gap <= tol * self.objective or self._is_slow
+        # A bias that the rows solve for has nothing left to pass on.
+        if is_ending and self._bias is not None and self._bias >= self.rows.n_solved:
             self._follow_bias(self._bias)
         return self.gap <= tol * self.objective
 
