@@ -98,6 +98,7 @@ def whitened(X: Array, precision: float, intercept: bool) -> Design:
     else:  # squaring has lost too many digits
         R = np.linalg.qr(np.vstack([A, np.diag(np.sqrt(prior))]), mode="r")
         _, lengths, Vt = np.linalg.svd(R)
+        # Under a prior no direction is empty, so only what rounding has swamped is dropped.
         real = lengths > (1e-15 if precision else 1e-13) * lengths[0]
         T = Vt[real].T / lengths[real]
     _, roots, rotation = np.linalg.svd(np.sqrt(prior)[:, None] * T)
